@@ -8,8 +8,9 @@ from typing import NamedTuple
 from app.answers.agreement import agrees
 from app.answers.comparing import rounds_to, same_answer
 from app.answers.conclusion import read_conclusion
+from app.answers.marking import stated_answer
 from app.answers.reading import read_answer
-from app.answers.tags import last_box, untagged
+from app.answers.tags import last_box
 from app.answers.values import Text
 from app.answers.writing import for_graders
 from app.llm.exchanges import CallResult
@@ -58,11 +59,11 @@ def mark_reply(reply: TextReply | None, question: str, truth: str) -> Mark:
 
 
 def _final_answer(reply: str, truth: str) -> str | None:
-    """Take the last box or, with none, the result that the reply plainly ends on."""
-    if (boxed := last_box(reply)) is not None:
-        return boxed.strip()
-    thought, _, said = reply.rpartition("</think>")
-    concluded = read_conclusion(untagged(said.strip() or thought.removeprefix("<think>")))
+    """Read the reply as an evaluation does. Words outside a box are no answer to a number."""
+    stated = stated_answer(reply)
+    if last_box(reply) is not None:
+        return stated
+    concluded = read_conclusion(stated)
     if isinstance(concluded, Text) and not isinstance(read_answer(truth), Text):
         return None
     return for_graders(concluded)

@@ -134,6 +134,7 @@ class _Resolver:
 
     def __init__(self, facts: Sequence[Said], setting: Setting) -> None:
         self._setting = setting
+        self._rings = {centre: self._one_on_each(centre) for centre in setting.circles}
         self._on: dict[str, list[str]] = {}
         region = rf'Circle\["[^"]+", radius\w*\]|{_NAMED_LINE.pattern}'
         for fact in facts:
@@ -164,7 +165,7 @@ class _Resolver:
 
     def _sources(self, readings: Sequence[str]) -> Iterator[str]:
         """Where circles share a centre, "the circle" has a reading for each."""
-        rings = max((len(self._one_on_each(centre)) for centre in self._setting.circles), default=1)
+        rings = max(map(len, self._rings.values()), default=1)
         for source, ring in product(readings, range(max(rings, 1))):
             named = re.sub(r'Circle\["([^"]+)", radius\w*\]', partial(self._circle, ring), source)
             yield _NAMED_LINE.sub(self._line, re.sub("[α-ω]", self._greek, named))
@@ -172,7 +173,7 @@ class _Resolver:
     def _one_on_each(self, centre: str) -> list[str]:
         """A point of each circle that the facts have about a centre."""
         places, by_radius = self._setting.places, dict[str, str]()
-        for name in self._setting.circles.get(centre, ()):
+        for name in self._setting.circles[centre]:
             if name != centre and {name, centre} <= places.keys():
                 by_radius.setdefault(f"{abs(places[name] - places[centre]):.3g}", name)
         return list(by_radius.values())
@@ -184,7 +185,7 @@ class _Resolver:
 
     def _circle(self, ring: int, found: re.Match[str]) -> str:
         centre = found[1]
-        points = [*self._one_on_each(centre)[ring:], *self._setting.circles.get(centre, ())]
+        points = [*self._rings.get(centre, [])[ring:], *self._setting.circles.get(centre, ())]
         points += self._on.get(circle_about(centre), ())
         points = [name for name in points if name != centre]
         if centre == NO_CENTRE and len(points) > 2 and not self._setting.circles:
