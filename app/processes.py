@@ -1,6 +1,5 @@
 """One pool of processes for work in Python that should use every core."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -12,6 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from app.errors import Unavailable
+from app.python_tuning import tune_python
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -69,9 +69,7 @@ def _result(future: Future[R]) -> R:
 def _prepare() -> None:
     # Ctrl-C is for the parent to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The collector would keep revisiting the tables that loading makes.
-    gc.set_threshold(50_000, 20, 100)
+    tune_python()
     os.nice(_NICENESS)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

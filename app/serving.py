@@ -15,6 +15,7 @@ from app.console.escaping import escape_output
 from app.db.engine import connect, database_url, transaction
 from app.db.startup import open_database
 from app.heartbeat import every_second
+from app.python_tuning import tune_python
 from app.registry import load_tasks, run_kinds
 from app.runs.kinds import register_kinds
 
@@ -121,6 +122,7 @@ def _work_for_parent() -> None:
         sys.exit()
 
     escape_output()
+    tune_python()
     signal.signal(signal.SIGTERM, stop_once)
     os.nice(10)
     connect(os.environ["FIGPROOF_DATABASE_URL"])

@@ -108,10 +108,13 @@ def _unmarked_places(label: Label, sketch: Sketch) -> tuple[float, list[complex]
 
 def _assign(costs: Values, bare: list[float]) -> dict[int, int]:
     """Assign labels to places at the least total cost. `bare` is the cost of taking no place."""
-    from scipy.optimize import linear_sum_assignment
-
     if not bare:
         return {}
-    own = np.where(np.eye(len(bare), dtype=bool), bare, np.inf)
-    rows, columns = linear_sum_assignment(np.hstack([costs, own]))
-    return {int(row): int(at) for row, at in zip(rows, columns, strict=True) if at < costs.shape[1]}
+    choices = np.hstack([costs, np.where(np.eye(len(bare), dtype=bool), bare, np.inf)])
+    columns = choices.argmin(axis=1)
+    # Usually no two labels want the same place, and then SciPy, which is slow to load, is spared.
+    if len(set(columns)) < len(columns):
+        from scipy.optimize import linear_sum_assignment
+
+        _, columns = linear_sum_assignment(choices)
+    return {row: int(at) for row, at in enumerate(columns) if at < costs.shape[1]}

@@ -12,6 +12,7 @@ import threading
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+from app.python_tuning import tune_python
 from app.wolfram import budget
 from app.wolfram.backends.interface import Drawing
 from app.wolfram.errors import WolframError
@@ -31,6 +32,7 @@ class _OutOfTime(BaseException):
 
 def main(descriptor: str, *modules: str) -> None:
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    tune_python()
     load_builtins()
     for module in modules:
         importlib.import_module(module)
