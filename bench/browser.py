@@ -1,12 +1,12 @@
 """Timings that need a real browser."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Page, Response, sync_playwright
 
 from bench.harness import Server, percentiles
+from tests.support.web import find_chromium
 
 KEYS = 100
 READING_MS = 250
@@ -28,7 +28,7 @@ def page_on(url: str) -> Iterator[Page]:
     """A page that can reach nothing but this server."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
+            executable_path=find_chromium(),
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
         yield browser.new_page(base_url=url, viewport={"width": 1366, "height": 768})

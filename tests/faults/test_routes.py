@@ -4,6 +4,7 @@ For a longer run of schemathesis: FUZZ_EXAMPLES=100 FUZZ_SEED=7 pytest tests/fau
 """
 
 import json
+import math
 import os
 import re
 from urllib.parse import quote, urlencode
@@ -24,7 +25,7 @@ from tests.support.web import secret_for
 FORM = "application/x-www-form-urlencoded"
 SLOW = ("pattern", "maxLength")
 ODD_TEXT = ["a\x00b", "a\ud800b", "", "%_\\'几" * 600]
-ODD_NUMBERS = [-1, 0, 2**63 - 1, 10**400, float("nan")]
+ODD_NUMBERS = [-1, 0, 2**63 - 1, 10**400]
 
 
 def defaults(route):
@@ -35,6 +36,10 @@ def removal_order(method, route):
     """What removes rows goes last, or the other routes would answer only 404."""
     deletes = method.upper() == "DELETE"
     return deletes and route == "/api/v1/projects/{project}", "/imports/" in route, deletes
+
+
+def _clamped(number, low, high):
+    return low if number < low else high if number > high else number
 
 
 def is_fault(reply):
@@ -64,8 +69,6 @@ def sign_in(world, admin):
         token = secret_for(admin, TokenKind.API)
         origin = str(world.client.base_url).rstrip("/")
         world.client.headers.update({"Authorization": f"Bearer {token}", "Origin": origin})
-        # uvicorn closes a connection after a 500, which would fail the next request too.
-        world.client.headers["Connection"] = "close"
         return dict(world.client.headers)
 
     return renew
@@ -79,7 +82,8 @@ def test_schemathesis_finds_no_server_error(spec, world, sign_in):
     )
     operations = [each.ok() for each in schemathesis.openapi.from_dict(looser).get_all_operations()]
     for operation in sorted(operations, key=lambda each: removal_order(each.method, each.path)):
-        headers = sign_in()
+        # uvicorn closes a connection after a 500, which would fail the next request too.
+        headers = sign_in() | {"Connection": "close"}
         modes = [operation.as_strategy(generation_mode=mode) for mode in GenerationMode]
 
         @seed(int(os.environ.get("FUZZ_SEED", 0)))
@@ -135,7 +139,10 @@ class Shapes:
         elif schema.get("type") == "array":
             yield from ([value] for value in self.odd(schema.get("items", {})))
         elif schema.get("type") in ("integer", "number"):
-            yield from ODD_NUMBERS
+            # What lies beyond a field's bounds never reaches the route, so the bounds are tried.
+            low, high = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
+            odd = ODD_NUMBERS if schema["type"] == "integer" else [*ODD_NUMBERS, math.nan]
+            yield from dict.fromkeys(_clamped(each, low, high) for each in odd)
         elif "enum" not in schema and schema.get("type") != "boolean":
             yield from ODD_TEXT
 
@@ -160,7 +167,7 @@ def odd_requests(operation, shapes):
 
 
 def test_no_odd_value_in_any_field_gets_a_server_error(spec, world, sign_in):
-    shapes, faults, sent = Shapes(spec, world.ids), {}, 0
+    shapes, sent = Shapes(spec, world.ids), 0
     encoding = {"errors": "surrogatepass"}
     calls = [(route, *each) for route, methods in spec["paths"].items() for each in methods.items()]
     for route, method, operation in sorted(calls, key=lambda call: removal_order(call[1], call[0])):
@@ -176,9 +183,7 @@ def test_no_odd_value_in_any_field_gets_a_server_error(spec, world, sign_in):
                 headers={"Content-Type": FORM if is_form else "application/json"},
             )
             sent += 1
-            if is_fault(reply):
-                faults[method, route] = ascii((path, query, body))[:400]
-    assert faults == {}
+            assert not is_fault(reply), (method, route, ascii((path, query, body))[:400])
     assert sent > 1000
 
 

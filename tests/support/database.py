@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
@@ -21,6 +20,7 @@ from app.catalog.variant_items import load_items
 from app.db.embedded import EmbeddedPostgres
 from app.db.engine import connect, disconnect, get_engine, transaction
 from app.db.migrate import migrate
+from tests.support.forked_commands import run_forked
 from tests.support.records import seed, store, variant
 
 FIGPROOF = str(Path(sys.executable).with_name("figproof"))
@@ -197,12 +197,7 @@ def figproof(database):
     """Run the real command on the test database."""
 
     def run(*arguments, **environment):
-        return subprocess.run(
-            [FIGPROOF, *map(str, arguments)],
-            env=os.environ | {"FIGPROOF_DATABASE_URL": database} | environment,
-            capture_output=True,
-            text=True,
-            timeout=180,
-        )
+        on_database = os.environ | {"FIGPROOF_DATABASE_URL": database}
+        return run_forked(on_database | environment, *arguments)
 
     return run

@@ -71,10 +71,16 @@ def client(client_for, admin):
     return client_for(admin)
 
 
+def find_chromium():
+    # The headless shell is Chromium without its windows, and takes half the time.
+    first = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (first, "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
 @pytest.fixture(scope="session")
 def browser():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    installed = next(filter(None, map(shutil.which, names)), None)
+    installed = find_chromium()
     if installed is None:
         install = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
         subprocess.run(install, check=True)
@@ -97,7 +103,8 @@ def page_for(browser, site, database):
             page.on("console", lambda m: "Content Security" in m.text and faults.append(m.text))
             page.on("request", lambda r: r.url.startswith((site, "data:")) or faults.append(r.url))
             if user:
-                page.goto(f"/sign-in/{secret_for(user, TokenKind.LINK)}")
+                link = f"/sign-in/{secret_for(user, TokenKind.LINK)}"
+                assert page.request.get(link, max_redirects=0).status == 303
             return page
 
         yield make
