@@ -37,6 +37,7 @@ _BOXED = re.compile(r"\\boxed\s*\{(.*)\}[\s$.。]*(?:\\[])][\s.。]*)?", re.DOTA
 _PRICE = re.compile(r"^\$(?=[\d,.]+$)")
 _ABOUT = re.compile(r"(?i)^(?:about|around|approximately|\\?approx\.?|≈|大?约[为是]?) ?(?=-?\d)")
 _LETTER = re.compile(r"([A-H])|\(([A-H])\)")
+_EQUALS = re.compile(r"==|≈|\\approx")
 _SIGN = re.compile("([=≠<>≤≥])")
 # What an answer may be called: x, AB, ∠A, S_{△ABC}, area, tan A. In "xy = 6", xy is a product.
 _NAME = re.compile(
@@ -127,7 +128,7 @@ def _statement(text: str) -> Answer:
     items = _split(text)
     if len(items) > 1 and not _GROUPED_DIGITS.fullmatch(text):
         return Listing(tuple(_equation(i) if _SIGN.search(i) else _value(i) for i in items))
-    name, _, rest = text.replace("==", "=").partition("=")
+    name, _, rest = _EQUALS.sub("=", text).partition("=")
     if rest and _NAME.fullmatch(name.strip()):
         with suppress(Unreadable):
             value = _value(rest.strip())

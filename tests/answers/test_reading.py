@@ -44,6 +44,8 @@ READ = [
     ("x = 5 root 3 cm", Quantity, r"5\sqrt{3}"),
     ("The square root of 2.", Quantity, r"\sqrt{2}"),
     ("about 7.2", Quantity, "7.2"),
+    ("x ≈ 7.2", Quantity, "7.2"),
+    (r"AB \approx 7.2", Quantity, "7.2"),
     ("approx. 7.21 cm", Quantity, "7.21"),
     (r"$\approx 7.2$", Quantity, "7.2"),
     ("约7.2米", Quantity, "7.2"),
