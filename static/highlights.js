@@ -38,7 +38,7 @@ async function highlight(check) {
   if (!image) return;
   // An image that we did not draw is laid out otherwise, so what was measured takes its place.
   const { drawing } = check.parentElement.dataset;
-  const measured = drawing ? await loaded(drawing) : image;
+  const measured = await loaded(drawing || image.src);
   if (!measured || check !== current) return;
   const { naturalWidth: width, naturalHeight: height } = measured;
   overlay?.remove();
@@ -48,7 +48,9 @@ async function highlight(check) {
   image.after(overlay);
 }
 
+// Tabbing scrolls the page under a resting pointer, which must not take the focused check's mark away.
+const focused = () => document.querySelector("[data-highlight]:focus-visible");
 for (const name of ["pointerover", "focusin"]) {
-  document.addEventListener(name, ({ target }) => highlight(target.closest("[data-highlight]")));
+  document.addEventListener(name, ({ target }) => highlight(target.closest("[data-highlight]") ?? focused()));
 }
 document.addEventListener("focusout", () => highlight(null));

@@ -50,6 +50,8 @@ def test_pointing_at_a_check_marks_that_part_of_the_figure(page, misdrawn, addre
     facts = page.get_by_role("list", name="Facts").get_by_role("listitem")
     expect(facts).to_have_text(["Facts", "∠ABC = 40°", "∠BCA = 60°", "so ∠BAC = 80°"])
     getattr(page.get_by_text(MISDRAWN), point)()
+    if point == "focus":
+        page.mouse.move(3, 300)
     expect(page.locator(".highlight")).to_have_count(1)
     ink = page.locator(".canvas").first.evaluate(INK_UNDER_THE_MARKS)
     assert len(ink) == 2 and max(ink) < 128
