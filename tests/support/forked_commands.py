@@ -41,4 +41,9 @@ def _run(command, environment, outputs):
 
     from app.cli import main
 
-    main()
+    try:
+        main()
+    finally:
+        # A forked process waits for its children before it tells their pool to stop.
+        for child in multiprocessing.active_children():
+            child.kill()
