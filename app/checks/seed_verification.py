@@ -15,6 +15,8 @@ from sqlalchemy.orm import Session
 
 from app.answers.agreement import agrees
 from app.answers.choices import answer_value
+from app.answers.reading import read_value
+from app.answers.values import Angle, Quantity
 from app.batches import batches
 from app.catalog.models import Seed, SeedVerification
 from app.db.bulk import among
@@ -26,6 +28,7 @@ from app.geometry.formal.translation import Translation, Untranslated
 from app.geometry.formal.verification import verify
 from app.jobs.queue import COMPUTING, enqueue, jobs
 from app.processes import in_processes
+from app.wolfram.syntax.printing import to_source
 
 _FEW = 50
 # A job is short, since an export that a person is waiting for cannot start until one ends.
@@ -132,9 +135,22 @@ def verify_due(seed_ids: Collection[int], *, in_pool: bool = False) -> None:
                 db.execute(update(Seed).filter_by(id=seed.id).values(columns))
 
 
+def claimed_value(seed: Row[*tuple[Any, ...]]) -> str | None:
+    """Give a seed's value. If it has a goal and no value, its published answer stands in."""
+    value: str | None = seed.value
+    if seed.goal and not value:
+        match read_value(answer_value(seed.answer, seed.choices)):
+            case Quantity(amount, unit) if unit != "%":
+                return to_source(amount)
+            case Angle(degrees, 0, 0):
+                return in_degrees(to_source(degrees))
+    return value
+
+
 def _verified_columns(seed: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     untranslated = tuple(seed.untranslated or ())
-    statement = Translation(tuple(seed.facts or ()), seed.goal, seed.value, untranslated)
+    value = seed.value if seed.facts_run_id else claimed_value(seed)
+    statement = Translation(tuple(seed.facts or ()), seed.goal, value, untranslated)
     found = verify(statement, seed.question)
     outcome, words = _OUTCOMES[found.outcome], found.words
     if outcome == SeedVerification.VERIFIED and seed.value:

@@ -13,6 +13,7 @@ from app.catalog.models import Project, Run, Seed, SeedVerification, Variant
 from app.catalog.status import EXPORTED, has_status
 from app.catalog.summaries import Summary
 from app.checks.measure import read_problems
+from app.checks.seed_verification import claimed_value
 from app.command_hints import figproof_command
 from app.db.bulk import among
 from app.generation.seed_choice import SeedChoice, in_order, is_chosen, no_such_seeds
@@ -50,11 +51,13 @@ def _is_usable(project: Project) -> list[ColumnElement[bool]]:
 
 def load_origins(db: Session, run: Run, subject_ids: Sequence[int]) -> dict[int, Origin]:
     """Leave out those that may not be used, such as one that has come to match a benchmark."""
-    stated = (Seed.facts, Seed.goal, Seed.value)
+    stated = (Seed.facts, Seed.goal, Seed.value, Seed.answer, Seed.choices)
     seeds = select(Seed.id, Seed.question, *stated).where(among(Seed.id, subject_ids), is_clear())
     verified = seeds.where(Seed.verification == SeedVerification.VERIFIED)
     origins = {
-        row.id: Origin(row.id, Problem(row.question, "", "", row.facts, row.goal, row.value))
+        row.id: Origin(
+            row.id, Problem(row.question, "", "", row.facts, row.goal, claimed_value(row))
+        )
         for row in db.execute(verified)
     }
     if variant_ids := [-each for each in subject_ids if each < 0]:
@@ -83,5 +86,5 @@ def explain_no_origins(db: Session, project: Project, choice: SeedChoice) -> str
     return (
         f"{needs} None of those chosen ({total:,}) has facts. FormalGeo7k and Geometry3K come with "
         "them: import one of those, or import it again if an earlier release did. For other seeds, "
-        f"give `facts`, `goal` and `value` in the import, or have a model state them: `{measure}`."
+        f"give `facts` and `goal` in the import, or have a model state them: `{measure}`."
     )

@@ -49,7 +49,8 @@ def finish(*run_ids):
 
 
 def test_problems_pass_with_no_key_and_are_filtered_by_their_steps(project, client, database):
-    store(project, stated_seed("legs"), stated_seed("wrong", value="16"), seed("bare"))
+    legs = stated_seed("legs", value=None)
+    store(project, legs, stated_seed("wrong", value="16"), seed("bare"))
     started = client.post(f"{API}/runs", json={"recipe": "derived"}).raise_for_status().json()
     run = finish(started["id"])
     items = items_of(project)

@@ -20,6 +20,7 @@ from tests.support.records import png
 from tests.support.seed_facts import LEGS, stated_seed
 
 API = "/api/v1/projects/p"
+ANGLE_AT_C = 'PlanarAngle[{"A", "C", "B"}]'
 FORMALGEO = {
     "problem_id": 1,
     "problem_text_en": "As shown, AC=9, BC=12 and AC⊥BC. Find AB.",
@@ -72,6 +73,12 @@ def geometry3k(logic):
         ({"choices": ["13", "15 cm"], "answer": "B"}, "verified", "give 15"),
         ({"answer": "16", "value": "16"}, "contradicted", "the answer says 16"),
         ({"answer": "16"}, "contradicted", "The published answer is 16."),
+        ({"value": None}, "verified", "give 15"),
+        ({"value": None, "choices": ["13", "15 cm"], "answer": "B"}, "verified", "give 15"),
+        ({"value": None, "answer": "16"}, "contradicted", "the answer says 16"),
+        ({"value": None, "answer": "It is long."}, "unknown", "No goal with a value"),
+        ({"value": None, "goal": ANGLE_AT_C, "answer": "90°"}, "verified", "give 90°"),
+        ({"value": None, "goal": ANGLE_AT_C, "answer": "90"}, "verified", "give 90°"),
         ({"answer": ""}, "unknown", "cannot be compared"),
         ({"facts": LEGS[:2]}, "open", "leave AB open"),
         ({"facts": [*LEGS[:2], "Wobbly[1]"]}, "unknown", "Wobbly"),
