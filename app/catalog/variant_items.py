@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter
-from sqlalchemy import ARRAY, BigInteger, Select, any_, bindparam, cast, literal_column, select
+from sqlalchemy import Select, any_, bindparam, literal_column, select
 from sqlalchemy.orm import Session
 
 from app.catalog.models import Outcome, Project, Revision, Variant
 from app.catalog.status import Override, Status, override_of, status_of
 from app.catalog.summaries import NeedsPicture, Summary
+from app.db.bulk import IDS
 
 
 class CandidateOut(BaseModel):
@@ -50,8 +51,6 @@ class Item(BaseModel):
     candidates: list[CandidateOut]
 
 
-# The ids are wrapped in a SELECT, or Postgres would plan the query again for each number of ids.
-_IDS = cast(select(bindparam("ids", type_=ARRAY(BigInteger))).scalar_subquery(), ARRAY(BigInteger))
 _ITEMS = TypeAdapter(list[Item])
 _PROJECT_OF = select(Project).where(Project.id == Variant.project_id, Variant.id == bindparam("id"))
 _CANDIDATES = """(
@@ -115,5 +114,5 @@ def _query(threshold: float) -> Select[*tuple[Any, ...]]:
         .join(Variant, Variant.id == Summary.variant_id)
         .join(Project, Project.id == Summary.project_id)
         .join(Revision, Revision.id == Summary.revision_id)
-        .where(Summary.variant_id == any_(_IDS))
+        .where(Summary.variant_id == any_(IDS))
     )

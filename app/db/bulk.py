@@ -4,10 +4,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from psycopg import sql
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, TextClause, any_, bindparam, literal, text
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    TextClause,
+    any_,
+    bindparam,
+    cast,
+    literal,
+    select,
+    text,
+)
 from sqlalchemy.orm import QueryableAttribute, Session
 
 from app.db.engine import driver_connection
+
+# A list of ids. It is behind a SELECT, or Postgres would plan again for each number of them.
+IDS = cast(select(bindparam("ids", type_=ARRAY(BigInteger))).scalar_subquery(), ARRAY(BigInteger))
 
 
 def copy_rows(db: Session, table: str, columns: Sequence[str], rows: Iterable[Any]) -> None:

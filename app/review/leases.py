@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import cache
+from functools import lru_cache
 
 from sqlalchemy import (
-    ARRAY,
     BigInteger,
     ColumnElement,
     Executable,
@@ -27,7 +26,7 @@ from sqlalchemy.orm import Session
 from app.accounts.models import User
 from app.catalog.models import Project
 from app.catalog.summaries import Summary
-from app.db.bulk import among
+from app.db.bulk import IDS, among
 from app.db.locks import Lock, take_lock
 from app.review.models import Lease, LeaseState
 
@@ -36,7 +35,6 @@ LEASE_TIME = timedelta(minutes=10)
 SET_ASIDE_TIME = timedelta(hours=12)
 
 ME = bindparam("me", type_=BigInteger)
-IDS = bindparam("ids", type_=ARRAY(BigInteger))
 _KEY = "leases_pkey"
 _LIVE = Lease.expires_at > func.now()
 # A decision ends an ordinary lease. In a queue of decided variants it must leave a mark instead.
@@ -74,13 +72,13 @@ def take_leases(
     """Lease the first `count` of these that have room, and return them in the order given."""
     # The insert begins after the lock is held, so it sees every lease that was taken before it.
     take_lock(db, Lock.LEASES, project.id)
-    given = {"me": me.id, "project": project.id, "ids": list(ids), "count": count}
-    taken = set(db.connection().scalars(_take(project.overlap, revisiting), given))
+    given = {"me": me.id, "project": project.id, "ids": list(ids)}
+    taken = set(db.connection().scalars(_take(project.overlap, revisiting, count), given))
     return [each for each in dict.fromkeys(ids) if each in taken]
 
 
-@cache
-def _take(overlap: int, revisiting: bool) -> Executable:
+@lru_cache(maxsize=256)
+def _take(overlap: int, revisiting: bool, count: int) -> Executable:
     state = literal(LeaseState.OPEN, Lease.state.type)
     rows = (
         select(Summary.variant_id, ME, state, literal(revisiting), func.now() + LEASE_TIME)
@@ -88,7 +86,7 @@ def _take(overlap: int, revisiting: bool) -> Executable:
         .where(Summary.variant_id == any_(IDS), Summary.project_id + 0 == bindparam("project"))
         .where(has_room(overlap, revisiting=revisiting))
         .order_by(func.array_position(IDS, Summary.variant_id))
-        .limit(bindparam("count"))
+        .limit(literal_column(str(count), Integer))
     )
     values = ["state", "revisiting", "expires_at"]
     new = insert(Lease).from_select(["variant_id", "user_id", *values], rows)

@@ -10,8 +10,9 @@ from app.catalog.listing import find_variants
 from app.catalog.models import Project
 from app.catalog.status import Status, Stratum, has_status
 from app.catalog.summaries import UNSCORED, Standing, Summary
+from app.db.bulk import IDS
 from app.field_types import thousandths
-from app.review.leases import IDS, has_room
+from app.review.leases import has_room
 from app.review.queues import QueueChoice
 from app.review.second_opinions import second_opinions
 

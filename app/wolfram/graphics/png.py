@@ -40,5 +40,5 @@ def to_png(scene: Scene) -> bytes:
 def warm_up() -> None:
     """Read the commonest characters, so that a worker's first figure is as quick as the rest."""
     for font in (font_name(), font_name(bold=True), font_name(italic=True)):
-        for character in string.ascii_uppercase + string.digits + "°∠△⌒":
+        for character in string.ascii_uppercase + string.digits + "°∠△":
             glyph(character, font)
