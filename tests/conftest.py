@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -25,3 +26,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    """pytest collects garbage five times as it ends, which would take seconds."""
+    gc.collect()
+    gc.freeze()

@@ -192,7 +192,7 @@ def public_answers():
 
 @needs_shared
 def test_every_public_answer_is_graded_rightly():
-    """math-verify is slow, so it grades each distinct truth once, and mathruler every answer."""
+    """math-verify is slow, so it grades one truth of each form, and mathruler every answer."""
     answers, verified = public_answers(), set()
     truths = {answer: truth for answer in answers if (truth := truth_of(answer))}
     assert len(truths) > 0.98 * len(answers) > 1000
@@ -204,7 +204,7 @@ def test_every_public_answer_is_graded_rightly():
         assert grade_answer(reply, truth), answer
         assert grade_answer(extract_boxed_content(sft_reply(stored(answer))), truth), answer
         assert not grade_answer("987654", truth), answer
-        if truth not in verified:
-            verified.add(truth)
+        if (form := re.sub(r"[1-9]", "1", truth)) not in verified:
+            verified.add(form)
             assert_rewards_its_own_reply(stored(answer))
             assert not verifies("987654", truth), answer

@@ -34,10 +34,12 @@ def fill(disk, leaving=0):
 
 
 def bulky(name, count):
-    """Records of 40 kB, which no compression shrinks below half."""
+    """Records of 40 kB of letters, which no compression shrinks below half."""
     chance = random.Random(name)
     keys = [f"{name}{number}" for number in range(count)]
-    return [seed(key, variant(key, answer=chance.randbytes(20_000).hex())) for key in keys]
+    letters = str.maketrans("0123456789", "ghijklmnop")
+    answers = {key: chance.randbytes(20_000).hex().translate(letters) for key in keys}
+    return [seed(key, variant(key, answer=answer)) for key, answer in answers.items()]
 
 
 def test_a_full_database_refuses_writes_and_takes_them_again_once_there_is_room(disk):

@@ -1,6 +1,8 @@
 """No input to any route, of the API or of a page, gets a 5xx.
 
-For a longer run of schemathesis: FUZZ_EXAMPLES=100 FUZZ_SEED=7 pytest tests/faults/test_routes.py
+For a longer run of schemathesis, which takes in the pages too:
+
+    FUZZ_EXAMPLES=100 FUZZ_SEED=7 pytest tests/faults/test_routes.py
 """
 
 import json
@@ -81,6 +83,8 @@ def test_schemathesis_finds_no_server_error(spec, world, sign_in):
         json.dumps(spec), object_hook=lambda x: {k: x[k] for k in x if k not in SLOW}
     )
     operations = [each.ok() for each in schemathesis.openapi.from_dict(looser).get_all_operations()]
+    if "FUZZ_EXAMPLES" not in os.environ:
+        operations = [each for each in operations if each.path.startswith("/api/")]
     for operation in sorted(operations, key=lambda each: removal_order(each.method, each.path)):
         # uvicorn closes a connection after a 500, which would fail the next request too.
         headers = sign_in() | {"Connection": "close"}

@@ -68,8 +68,7 @@ def settled(run_id):
     def stopped():
         with transaction() as db:
             busy = db.scalar(select(Step.id).filter_by(run_id=run_id, state="admitted").limit(1))
-        now = progress_of(run_id)
-        return not busy and now.state != "running" and now
+        return not busy and (now := progress_of(run_id)).state != "running" and now
 
     return eventually(stopped, 120)
 
