@@ -7,8 +7,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import orjson
 import psycopg
-from sqlalchemy import Engine, create_engine
+from sqlalchemy import Engine, create_engine, event
 from sqlalchemy.orm import Session
+
+from app.db.planning import plan_long_lists_afresh
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,6 +48,7 @@ def connect(url: str) -> None:
         hide_parameters=True,
         json_deserializer=orjson.loads,
     )
+    event.listen(_engine, "do_execute", plan_long_lists_afresh)
 
 
 def disconnect() -> None:

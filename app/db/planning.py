@@ -5,7 +5,9 @@ table was small goes on scanning the whole table until that is next analysed.
 """
 
 from collections.abc import Collection
+from typing import Any
 
+import psycopg
 from sqlalchemy import Exists, SQLColumnExpression, literal_column, select, text
 from sqlalchemy.orm import Session
 
@@ -13,6 +15,19 @@ from app.db.base import Base
 
 # Fewer rows than this cost less under an old plan than it costs to plan again.
 _BULK_ROWS = 100
+
+
+def plan_long_lists_afresh(cursor: Any, statement: str, values: Any, *_: object) -> bool:
+    """Execute a statement that has a long list without preparing it, and say whether it had one.
+
+    A prepared statement's plan takes every list for a short one, and reads it through for each row.
+    """
+    given = values.values() if isinstance(values, dict) else values
+    is_long = any(isinstance(each, list) and len(each) >= _BULK_ROWS for each in given)
+    if not is_long or isinstance(cursor, psycopg.ServerCursor):
+        return False
+    cursor.execute(statement, values, prepare=False)
+    return True
 
 
 def prefer_indexes(db: Session) -> None:

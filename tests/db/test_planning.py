@@ -1,6 +1,8 @@
 import psycopg
+import pytest
 from sqlalchemy import text
 
+from app.db.bulk import with_ids
 from app.db.engine import transaction
 from app.db.planning import plan_for_bulk_write
 from tests.support.records import seed, store, variant
@@ -11,6 +13,16 @@ def test_only_a_bulk_write_turns_scans_off_and_only_for_itself(database):
         with transaction() as db:
             plan_for_bulk_write(db, rows)
             assert db.scalar(text("SHOW enable_seqscan")) == expected
+
+
+@pytest.mark.parametrize(("ids", "is_prepared"), [(3, True), (5000, False)])
+def test_a_statement_with_a_long_list_is_planned_for_that_list(database, ids, is_prepared):
+    statement = f"SELECT {ids} = ANY (:a)"
+    prepared = text("SELECT count(*) FROM pg_prepared_statements WHERE statement LIKE :start")
+    with transaction() as db:
+        for _ in range(12):
+            assert db.scalar(with_ids(statement, range(1, ids + 1)))
+        assert db.scalar(prepared, {"start": f"SELECT {ids} = ANY%"}) == is_prepared
 
 
 def test_a_bulk_write_drops_a_foreign_keys_plan_for_a_small_table(database):
