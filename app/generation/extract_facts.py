@@ -78,10 +78,12 @@ def count_missing(db: Session, project: Project, setup: Setup, asked: MeasureIn)
     return Missing._make(row)
 
 
-def propose_measuring(db: Session, project: Project, setup: Setup, asked: MeasureIn) -> Proposal:
+def propose_measuring(
+    db: Session, project: Project, setup: Setup, asked: MeasureIn, missing: Missing | None = None
+) -> Proposal:
     """The estimate has a solve for each variant without facts, though its facts may confirm it."""
     stating, solving = measuring_models(setup, asked)
-    missing = count_missing(db, project, setup, asked)
+    missing = missing or count_missing(db, project, setup, asked)
     subjects = max(missing.either, 1)
     stages = {
         "facts": plan_stage(
@@ -117,7 +119,8 @@ def start_measuring(db: Session, project: Project, asked: MeasureIn) -> Measurin
     setup, run = get_setup(db, project.id), None
     missing = count_missing(db, project, setup, asked)
     if missing.either and find_endpoint():
-        run = run_progress(db, start_run(db, propose_measuring(db, project, setup, asked), asked))
+        proposal = propose_measuring(db, project, setup, asked, missing)
+        run = run_progress(db, start_run(db, proposal, asked))
     checking = measure_on_request(db, project.id, chosen_variants(project, asked))
     return Measuring(
         checking=checking, unstated=missing.unstated, unsolved=missing.unsolved, run=run

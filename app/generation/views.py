@@ -110,7 +110,8 @@ def estimate_measuring(
     setup = get_setup(db, project.id)
     missing = count_missing(db, project, setup, asked)
     if missing.either and find_endpoint():
-        return show_estimate(request, db, propose_measuring(db, project, setup, asked), asked)
+        proposal = propose_measuring(db, project, setup, asked, missing)
+        return show_estimate(request, db, proposal, asked)
     return render(request, "generation/_no_calls.html", missing=missing)
 
 
