@@ -14,7 +14,6 @@ import os
 import resource
 import shutil
 import subprocess
-import tarfile
 import time
 from collections import Counter
 from contextlib import suppress
@@ -34,8 +33,7 @@ Json = dict[str, Any]
 
 
 def write_half(folder: Path, half: str, every: int) -> Path:
-    with tarfile.open(SHARED / "datasets" / "formalgeo7k-quarter.tar.gz") as archive:
-        archive.extractall(folder, filter="data")
+    shutil.unpack_archive(SHARED / "datasets" / "formalgeo7k-quarter.tar.gz", folder)
     (problems,) = folder.rglob("problems")
     files = sorted(problems.glob("*.json"), key=lambda each: int(each.stem))
     chosen = [each for each in files if (int(each.stem) % 8 == 0) == (half == "tune")]
