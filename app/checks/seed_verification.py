@@ -4,6 +4,7 @@ Whoever changes a seed's facts marks it as due, in the same transaction. Any num
 commands may then verify it: a result is stored only if the seed still reads the same.
 """
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from textwrap import shorten
@@ -28,6 +29,7 @@ from app.geometry.formal.translation import Translation, Untranslated
 from app.geometry.formal.verification import verify
 from app.jobs.queue import COMPUTING, enqueue, jobs
 from app.processes import in_processes
+from app.wolfram.expr import Expr, Symbol
 from app.wolfram.syntax.printing import to_source
 
 _FEW = 50
@@ -139,12 +141,22 @@ def claimed_value(seed: Row[*tuple[Any, ...]]) -> str | None:
     """Give a seed's value. If it has a goal and no value, its published answer stands in."""
     value: str | None = seed.value
     if seed.goal and not value:
-        match read_value(answer_value(seed.answer, seed.choices)):
+        answer = answer_value(seed.answer, seed.choices)
+        match read_value(answer):
+            case Quantity(Symbol(name=name)) if re.fullmatch("[A-H]", name):
+                # This is the letter of a choice that the seed does not have.
+                return value
             case Quantity(amount, unit) if unit != "%":
-                return to_source(amount)
+                return _as_written(amount, answer)
             case Angle(degrees, 0, 0):
-                return in_degrees(to_source(degrees))
+                return in_degrees(_as_written(degrees, answer))
     return value
+
+
+def _as_written(amount: Expr, answer: str) -> str:
+    """Keep the last zeros of a decimal, since they say how far it was rounded."""
+    decimals: list[str] = re.findall(r"[0-9]+\.[0-9]+", answer)
+    return next((each for each in decimals if float(each) == amount), to_source(amount))
 
 
 def _verified_columns(seed: Row[*tuple[Any, ...]]) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from tests.support.seed_facts import LEGS, stated_seed
 
 API = "/api/v1/projects/p"
 ANGLE_AT_C = 'PlanarAngle[{"A", "C", "B"}]'
+NEARLY_15 = 'EuclideanDistance["A", "B"] + 3/100'
 FORMALGEO = {
     "problem_id": 1,
     "problem_text_en": "As shown, AC=9, BC=12 and AC⊥BC. Find AB.",
@@ -79,6 +80,9 @@ def geometry3k(logic):
         ({"value": None, "answer": "It is long."}, "unknown", "No goal with a value"),
         ({"value": None, "goal": ANGLE_AT_C, "answer": "90°"}, "verified", "give 90°"),
         ({"value": None, "goal": ANGLE_AT_C, "answer": "90"}, "verified", "give 90°"),
+        ({"value": None, "answer": "B"}, "unknown", "No goal with a value"),
+        ({"value": None, "goal": NEARLY_15, "answer": "15.0 cm"}, "verified", "give 15"),
+        ({"value": None, "goal": NEARLY_15, "answer": "15.00"}, "contradicted", "give 15.03"),
         ({"answer": ""}, "unknown", "cannot be compared"),
         ({"facts": LEGS[:2]}, "open", "leave AB open"),
         ({"facts": [*LEGS[:2], "Wobbly[1]"]}, "unknown", "Wobbly"),
