@@ -15,6 +15,7 @@ from app.errors import BadInput
 from app.field_types import Id, Text, storable
 from app.geometry.facts.form_table import FactError
 from app.geometry.facts.parser import describe_forms, read_fact, read_statement
+from app.geometry.facts.terms import Relation
 from app.geometry.solving.givens import MOST_FACTS
 
 Source = Annotated[Text, StringConstraints(strip_whitespace=True)]
@@ -50,6 +51,7 @@ class Expression(BaseModel):
     source: str
     notation: str | None = Field(None, description="As people write it: `∠ABC = 40°`.")
     error: str | None = Field(None, description="Why it cannot be read.")
+    is_relation: bool = Field(False, exclude=True)
 
 
 class Reading(BaseModel):
@@ -92,7 +94,8 @@ def _read(source: str, *, is_fact: bool = False) -> Expression:
         statement = read_fact(source) if is_fact else read_statement(source)
     except FactError as error:
         return Expression(source=source, error=storable(str(error)))
-    return Expression(source=source, notation=statement.text)
+    is_relation = isinstance(statement.meaning, Relation)
+    return Expression(source=source, notation=statement.text, is_relation=is_relation)
 
 
 def changed_facts(variant: Variant, stated: Stated) -> dict[str, Any] | None:

@@ -116,3 +116,11 @@ def test_seeds_show_their_facts_and_are_filtered_by_their_verification(client, p
     page = client.get(f"/seeds/{client.get(SEEDS).json()['items'][0]['id']}").text
     for words in ("求AB的长。", "∠ACB = 90°", "The facts give 15 for AB."):
         assert words in page
+
+
+def test_a_goal_with_no_value_is_to_prove_only_if_it_is_a_relation(client, project):
+    relation = 'EuclideanDistance["A","B"] == 15'
+    store(project, stated_seed("a", value=None), stated_seed("b", value=None, goal=relation))
+    ids = {each["key"]: each["id"] for each in client.get(SEEDS).json()["items"]}
+    assert "to find: AB<" in client.get(f"/seeds/{ids['a']}").text
+    assert "to prove: AB = 15<" in client.get(f"/seeds/{ids['b']}").text
