@@ -26,6 +26,8 @@ _ANNOUNCED = re.compile(
     r"(?i)\b(?:answer|(?:correct|right) (?:option|choice))(?: (?:is|should be|would be)\b:?| ?:)"
     r"|答案(?:是|为|[:：])[:：]?|故选[:：]?"
 )
+# A line that only opens or closes displayed mathematics is no sentence.
+_DISPLAY_MARK = re.compile(r"(?m)^[ \t]*(?:\$\$|\\[][])[ \t.]*$")
 # The dot of "B. 78" ends no sentence.
 _SENTENCE_END = re.compile(r"\n+|。|(?<!\b[A-Z])\. +|\. +(?=[A-Z][a-z])")
 _REASON = re.compile(r",? (?:because|since|which)\b")
@@ -59,7 +61,8 @@ def stated_answer(reply: str) -> str:
         return boxed.strip()[:_ANSWER_CHARS]
     thought, _, said = reply.rpartition("</think>")
     text = untagged(said.strip() or thought).replace("<think>", "")
-    *before, ending = _ANNOUNCED.split(_BOLD.sub("", text[-_ENDING_CHARS:]))
+    text = _DISPLAY_MARK.sub("", _BOLD.sub("", text[-_ENDING_CHARS:]))
+    *before, ending = _ANNOUNCED.split(text)
     sentences = [each for each in _SENTENCE_END.split(ending.strip()) if each.strip()] or [""]
     sentence = _REASON.split(sentences[0])[0] if before else sentences[-1]
     return sentence.strip().removesuffix(".")[-_ANSWER_CHARS:]

@@ -23,6 +23,8 @@ ANGLE = "Does the figure show angle UVS as acute or as obtuse?"
         ("The correct answer is option D, because the angles add up.", "D"),
         ("The answer is B. This follows from the 120 in the figure.", "B"),
         ("The answer is 60.", "B"),
+        ("The answer is:\n\\[\n60\n\\]", "B"),
+        ("We halve 120:\n$$\nx = 60\n$$", "B"),
         ("We halve 120.\nSo x = 60.", "B"),
         ("The area of the figure is 120 square units.", "D"),
         (r"\boxed{2\sqrt{13}}", "A"),
