@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -144,3 +146,9 @@ def test_query_counts(client, project, item, count_queries, path, queries, size)
     with count_queries() as seen:
         assert client.get(path).status_code == 200
     assert len(seen) == queries, seen
+
+
+def test_a_variants_page_has_its_chosen_figure_first_and_its_seed_last(client, make_variant):
+    page = client.get(f"/variants/{make_variant('v', [0.2, 0.95, 0.5]).id}").text
+    headings = re.findall(r"<h2>(Problem|Candidate \d|Seed)", page)
+    assert headings == ["Problem", "Candidate 2", "Candidate 1", "Candidate 3", "Seed"]

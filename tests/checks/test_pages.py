@@ -53,7 +53,8 @@ def test_pointing_at_a_check_marks_that_part_of_the_figure(page, misdrawn, addre
     if point == "focus":
         page.mouse.move(3, 300)
     expect(page.locator(".highlight")).to_have_count(1)
-    ink = page.locator(".canvas").first.evaluate(INK_UNDER_THE_MARKS)
+    canvas = page.locator("[data-candidate]", has_text=MISDRAWN).locator(".canvas")
+    ink = canvas.evaluate(INK_UNDER_THE_MARKS)
     assert len(ink) == 2 and max(ink) < 128
     assert serious_axe_findings(page) == []
     getattr(page.get_by_role("link", name="Browse"), point)()
