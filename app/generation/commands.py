@@ -97,8 +97,8 @@ def generate(
             print(f"The first prompt:\n\n{prompt}\n")
         if proposal.plan.stages and not (dry_run or find_endpoint()):
             raise BadInput(f"{NO_MODEL} Or use --recipe derived, which needs none.")
-        run_or_estimate(proposal, asked, dry_run=dry_run, as_json=as_json)
-    if not (dry_run or as_json):
+        progress = run_or_estimate(proposal, asked, dry_run=dry_run, as_json=as_json)
+    if not (dry_run or as_json or (progress and progress.why_nothing)):
         print(f"Next, review them: {figproof_command('serve')}")
 
 

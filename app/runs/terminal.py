@@ -57,7 +57,7 @@ def describe_estimate(estimate: Estimate, concurrency: int) -> str:
 
 def run_or_estimate(
     proposal: Proposal, spending: Spending, *, dry_run: bool, as_json: bool
-) -> None:
+) -> Progress | None:
     """Run a proposal and print the result or, for a dry run, print only its estimate."""
     if _is_all_done(proposal):
         print("null" if as_json else proposal.nothing)
@@ -70,6 +70,8 @@ def run_or_estimate(
         progress = run_proposal(proposal, spending, quiet=as_json)
         print(progress.model_dump_json() if as_json else summarise(progress))
         require_success(progress.id)
+        return progress
+    return None
 
 
 def _is_all_done(proposal: Proposal) -> bool:

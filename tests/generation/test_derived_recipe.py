@@ -236,3 +236,11 @@ def test_pages_and_the_card_say_how_it_was_made_and_offer_no_threshold(project, 
     assert "as their datasets give them | 1 |" in text
     assert "written by a model" not in text
     assert "threshold" not in text
+
+
+def test_a_run_that_derives_nothing_does_not_ask_for_a_review(project, figproof):
+    proof = stated_seed("proof", goal='EuclideanDistance["A","B"] == 15', value=None)
+    store(project, proof)
+    done = figproof("generate", "--project", "p", "--recipe", "derived")
+    assert "No problem could be derived" in done.stderr
+    assert "Next" not in done.stdout
