@@ -30,6 +30,7 @@ _ANNOUNCED = re.compile(
 _DISPLAY_MARK = re.compile(r"(?m)^[ \t]*(?:\$\$|\\[][])[ \t.]*$")
 # The dot of "B. 78" ends no sentence.
 _SENTENCE_END = re.compile(r"\n+|。|(?<!\b[A-Z])\. +|\. +(?=[A-Z][a-z])")
+_CONCLUDES = re.compile(r"\s*(?:So|Therefore|Thus|Hence)\b")
 _REASON = re.compile(r",? (?:because|since|which)\b")
 _VERB = re.compile(r"\b(?:is|are|as|equals|measures)\b(?: about| approximately)?:?|: |[是为]")
 _OPTION = re.compile(r"(?i)^(?:option|choice) ")
@@ -64,8 +65,16 @@ def stated_answer(reply: str) -> str:
     text = _DISPLAY_MARK.sub("", _BOLD.sub("", text[-_ENDING_CHARS:]))
     *before, ending = _ANNOUNCED.split(text)
     sentences = [each for each in _SENTENCE_END.split(ending.strip()) if each.strip()] or [""]
-    sentence = _REASON.split(sentences[0])[0] if before else sentences[-1]
+    is_announced = before and not _is_worked_solution(sentences)
+    sentence = _REASON.split(sentences[0])[0] if is_announced else sentences[-1]
     return sentence.strip().removesuffix(".")[-_ANSWER_CHARS:]
+
+
+def _is_worked_solution(sentences: Sequence[str]) -> bool:
+    """The word "Answer:" may head a whole solution, which opens with prose and then concludes."""
+    first, *others = sentences
+    is_prose = len(first.split()) > 2 and isinstance(read_value(first), Text)
+    return is_prose and bool(others and _CONCLUDES.match(others[-1]))
 
 
 def _result(stated: str) -> str:
