@@ -32,6 +32,8 @@ def connect(url: str) -> None:
 
     def open_connection() -> psycopg.Connection[Any]:
         connection = psycopg.connect(url, connect_timeout=10, client_encoding="utf8")
+        # Planning the statements of a decision takes longer than running them, so keep plans early.
+        connection.prepare_threshold = 1
         connection.execute(f"{PLANNER}; {_SHORT_BACKLOG}")
         connection.commit()
         return connection
