@@ -21,6 +21,7 @@ from app.geometry.checks import check_all, check_problem
 from app.geometry.construction import Blueprint, Style
 from app.geometry.construction.program_writer import places_in
 from app.geometry.illustrated import CannotMake
+from app.geometry.problem import Problem
 from app.geometry.styling import styled
 from app.geometry.styling.crowding import is_crowded
 from app.geometry.styling.freedoms import freedoms_of
@@ -222,3 +223,12 @@ def test_a_segment_that_spells_so_is_no_word():
         answer="Since O is the midpoint of SU, SO = SU/2 = 5.",
     )
     assert verdict(check_problem(source)) == "holds"
+
+
+def test_a_figure_that_is_one_segment_has_no_inside_to_tint():
+    facts = ['"M" == Midpoint[{"A", "B"}]', 'EuclideanDistance["A", "M"] == 4']
+    question = "M is the midpoint of segment AB, and AM = 4. Find AB."
+    line = Problem(question, "AB = 8.", "", facts, 'EuclideanDistance["A", "B"]', "8")
+    figures = list(islice(styled(line, "line"), 16))
+    assert len(figures) == 16
+    assert not any("Polygon" in each.program for each in figures)

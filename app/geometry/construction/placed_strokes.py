@@ -192,7 +192,9 @@ class Drawing:
 
         ends = [(end.real, end.imag) for each in self.strokes for end in (each.start, each.end)]
         hull = MultiPoint(ends).convex_hull
-        corners = [complex(*xy) for xy in hull.exterior.coords[:-1]] if hull.area else []
+        if not hull.area:
+            return []
+        corners = [complex(*xy) for xy in hull.exterior.coords[:-1]]
         return corners if all(self.stroke_along(*side) for side in around(corners)) else []
 
     def rays_from(self, at: complex) -> list[complex]:
