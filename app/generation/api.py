@@ -5,6 +5,7 @@ from app.catalog.lookups import ThisProject
 from app.generation.extract_facts import (
     MeasureIn,
     Measuring,
+    count_missing,
     propose_measuring,
     start_measuring,
 )
@@ -62,7 +63,9 @@ def estimate_stating(
 ) -> Estimate:
     """Say what the missing facts and blind solves would cost. No model is called."""
     setup = get_setup(db, project.id)
-    return estimate_run(db, propose_measuring(db, project, setup, asked or MeasureIn()))
+    asked = asked or MeasureIn()
+    missing = count_missing(db, project, setup, asked)
+    return estimate_run(db, propose_measuring(db, project, setup, asked, missing))
 
 
 @router.post("/projects/{project}/seeds/measuring", status_code=202)

@@ -79,11 +79,10 @@ def count_missing(db: Session, project: Project, setup: Setup, asked: MeasureIn)
 
 
 def propose_measuring(
-    db: Session, project: Project, setup: Setup, asked: MeasureIn, missing: Missing | None = None
+    db: Session, project: Project, setup: Setup, asked: MeasureIn, missing: Missing
 ) -> Proposal:
     """The estimate has a solve for each variant without facts, though its facts may confirm it."""
     stating, solving = measuring_models(setup, asked)
-    missing = missing or count_missing(db, project, setup, asked)
     subjects = max(missing.either, 1)
     stages = {
         "facts": plan_stage(

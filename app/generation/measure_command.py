@@ -93,7 +93,7 @@ def measure(
                 finish_measuring(found.id, show_waiting)
         with in_project(project) as (db, found):
             missing = count_missing(db, found, setup, asked)
-            proposal = propose_measuring(db, found, setup, asked)
+            proposal = propose_measuring(db, found, setup, asked, missing)
         if dry_run:
             run_or_estimate(proposal, asked, dry_run=True, as_json=as_json)
             return
