@@ -6,7 +6,6 @@ For a longer run of schemathesis, which takes in the pages too:
 """
 
 import json
-import math
 import os
 import re
 from urllib.parse import quote, urlencode
@@ -27,7 +26,7 @@ from tests.support.web import secret_for
 FORM = "application/x-www-form-urlencoded"
 SLOW = ("pattern", "maxLength")
 ODD_TEXT = ["a\x00b", "a\ud800b", "", "%_\\'几" * 600]
-ODD_NUMBERS = [-1, 0, 2**63 - 1, 10**400]
+ODD_NUMBERS = [-1, 0, 2**63 - 1, 10**400, float("nan")]
 
 
 def defaults(route):
@@ -38,10 +37,6 @@ def removal_order(method, route):
     """What removes rows goes last, or the other routes would answer only 404."""
     deletes = method.upper() == "DELETE"
     return deletes and route == "/api/v1/projects/{project}", "/imports/" in route, deletes
-
-
-def _clamped(number, low, high):
-    return low if number < low else high if number > high else number
 
 
 def is_fault(reply):
@@ -143,10 +138,8 @@ class Shapes:
         elif schema.get("type") == "array":
             yield from ([value] for value in self.odd(schema.get("items", {})))
         elif schema.get("type") in ("integer", "number"):
-            # What lies beyond a field's bounds never reaches the route, so the bounds are tried.
-            low, high = schema.get("minimum", -math.inf), schema.get("maximum", math.inf)
-            odd = ODD_NUMBERS if schema["type"] == "integer" else [*ODD_NUMBERS, math.nan]
-            yield from dict.fromkeys(_clamped(each, low, high) for each in odd)
+            bounds = [schema[each] for each in ("minimum", "maximum") if each in schema]
+            yield from dict.fromkeys([*ODD_NUMBERS, *bounds])
         elif "enum" not in schema and schema.get("type") != "boolean":
             yield from ODD_TEXT
 
